@@ -19,6 +19,8 @@ export interface Cell {
   deferred: boolean;
   /** For a deferred cell whose sides spell their documents differently. */
   respelling?: Respelling | undefined;
+  /** The form assumes that no value has a rest, and fails the guess if one has. */
+  isGuessed?: boolean;
   /** Whether some unequal values are accepted. */
   lenient: boolean;
 }

@@ -19,6 +19,8 @@ export interface Reader {
   rest?(raw: string, parsed: string): string;
   /** A reader with far shorter SQL that parses only the usual spelling, and leaves the others as they are. */
   brief?: Reader;
+  /** A reader with no rest, which fails the guess on a value that has one or is spelled unusually. */
+  guessing?: Reader;
 }
 
 export type Kind =
@@ -63,6 +65,8 @@ export interface Form {
   show(canonical: string): string;
   /** The same form for rows in which no value has a rest. It takes less than half the memory. */
   withoutRest?: () => Form;
+  /** A form like that for rows which are only guessed to have none, if there is one. */
+  guessing?: () => Form | undefined;
   /** A form that is quicker to plan for one side, if there is one. It agrees with this one wherever it leaves no rest. */
   brief?: (role: Role) => Form | undefined;
   /** A nested value with each of its members changed. */
@@ -129,6 +133,10 @@ export function scalarForm(domain: Domain, readers: Record<Role, Reader>, typed:
         },
         typed,
       ),
+    guessing() {
+      const [source, target] = [readers.source, readers.target].map((each) => (each.rest ? each.guessing : each));
+      return hasRest && source && target ? scalarForm(domain, { source, target }, typed) : undefined;
+    },
     brief: (role) => readers[role].brief && scalarForm(domain, { ...readers, [role]: readers[role].brief }, typed),
     show: (canonical) => domain.show(value(canonical), rest(canonical)),
     display:

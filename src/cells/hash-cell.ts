@@ -1,9 +1,9 @@
 import type { Form } from './form.js';
 
 /** Types whose `hash()` is one to one and never equals that of NULL. */
-const NARROW = /^(BOOLEAN|INTEGER|DATE|DECIMAL\(\d,.*)$/;
+const NARROW = /^(BOOLEAN|INTEGER|DATE|DECIMAL\((\d|1[0-8]),.*)$/;
 /** Types whose `hash()` is one to one, so that one value has the hash of NULL. */
-const WORD = /^(BIGINT|DOUBLE|TIMESTAMP|DECIMAL\(1[0-8],.*)$/;
+const WORD = /^(BIGINT|DOUBLE|TIMESTAMP)$/;
 
 /**
  * Arguments for `hash()` under which unequal canonical values collide only by chance. The bare function is meant for hash
@@ -14,6 +14,18 @@ export function hashInputs(form: Form, canonical: string): string {
   if (!form.hasRest) return value;
   const rest = form.rest(canonical);
   return `${value}, CASE WHEN ${rest} IS NULL THEN 0::UBIGINT ELSE hash(${textInputs(rest, 'VARCHAR')}) END`;
+}
+
+/**
+ * The same for several texts. Making a shifted copy costs more than hashing it, so they share one. Their lengths say where
+ * each ends, and which are NULL.
+ */
+export function joinedTextInputs(texts: readonly string[]): string {
+  return [...texts.map((text) => `strlen(${text})`), textInputs(`concat(${texts.join(', ')})`, 'VARCHAR')].join(', ');
+}
+
+export function isHashedAsNumber({ valueType, hasRest }: Form): boolean {
+  return !hasRest && (NARROW.test(valueType) || WORD.test(valueType));
 }
 
 /**

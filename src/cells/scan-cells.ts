@@ -77,6 +77,6 @@ export async function* scanParts(
  * Whether a cell's SQL may be repeated inside the reader. Parsing costs too much for that, and the SQL that reads a variant
  * is not allowed within `TRY`.
  */
-function isPlain({ form, pair }: Cell, role: Role): boolean {
-  return !form.hasRest && [form, pair[role].type].every(({ kind }) => kind !== 'json' && kind !== 'nested');
+function isPlain({ form, pair, isGuessed }: Cell, role: Role): boolean {
+  return !form.hasRest && !isGuessed && [form, pair[role].type].every(({ kind }) => kind !== 'json' && kind !== 'nested');
 }

@@ -1,5 +1,6 @@
+import { FAIL_THE_GUESS } from '../engine/engine-error.js';
 import { AS_IT_IS, castIfShaped, type Domain, NO_REST, type Reader, showAsText, strictText } from './form.js';
-import { endsLike, parseLayout, type TimestampLayout, USUAL_LAYOUT } from './timestamp-layout.js';
+import { endsLike, isInLayout, parseLayout, type TimestampLayout, USUAL_LAYOUT } from './timestamp-layout.js';
 
 const DATE = String.raw`\d{4,6}-\d\d-\d\d`;
 const CLOCK = String.raw`([01]\d|2[0-3]):[0-5]\d:[0-5]\d(\.\d{1,9})?`;
@@ -22,14 +23,23 @@ function offsetMinutes(raw: string): string {
 }
 
 /** The same short rule for every spelling in UTC that has no digit below a microsecond. */
-const BRIEF_TIMESTAMP_TEXT = strictText((raw) =>
-  castIfShaped(raw, String.raw`\d{4}-\d\d-\d\d[T ]${CLOCK.replace('9})', '6})')}(Z|\+00(:00)?)?`, 'TIMESTAMP'),
-);
+const BRIEF_SHAPE = String.raw`\d{4}-\d\d-\d\d[T ]${CLOCK.replace('9})', '6})')}(Z|\+00(:00)?)?`;
+const BRIEF_TIMESTAMP_TEXT = strictText((raw) => castIfShaped(raw, BRIEF_SHAPE, 'TIMESTAMP'));
+
+/** Whether the guessing reader is likely to get through a column that holds these texts. */
+export function areUsualTimestamps(texts: readonly string[], layout = USUAL_LAYOUT): boolean {
+  const brief = new RegExp(`^${BRIEF_SHAPE}$`);
+  return texts.every((text) => brief.test(text) || isInLayout(text, layout));
+}
 
 /** Reads every spelling, and that of the layout fastest. */
 function timestampText(layout: TimestampLayout): Reader {
   return {
     brief: BRIEF_TIMESTAMP_TEXT,
+    guessing: {
+      parse: (raw) => `coalesce(${parseLayout(layout, raw)}, ${BRIEF_TIMESTAMP_TEXT.parse(raw)},
+        CASE WHEN ${raw} IS NOT NULL THEN ${FAIL_THE_GUESS} END)`,
+    },
     // The cast cuts the digits below a microsecond, which the rest keeps, and ignores an offset.
     parse: (raw) => `coalesce(${parseLayout(layout, raw)},
       CASE WHEN ${raw} IS NULL THEN NULL
@@ -54,6 +64,7 @@ export const TIMESTAMP_DOMAIN: Domain = {
     return {
       parse: (raw) => `(${raw}).micros`,
       rest: (raw) => `CASE WHEN (${raw}).nanos <> 0 THEN lpad((${raw}).nanos::VARCHAR, 3, '0') END`,
+      guessing: { parse: (raw) => `CASE WHEN (${raw}).nanos <> 0 THEN ${FAIL_THE_GUESS} ELSE (${raw}).micros END` },
     };
   },
   text({ type, layout = USUAL_LAYOUT }) {

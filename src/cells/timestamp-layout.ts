@@ -1,3 +1,5 @@
+import { isDeepStrictEqual } from 'node:util';
+
 /** One fixed way of writing timestamps. Text in it is parsed at a fraction of the cost of the general rule. */
 export interface TimestampLayout {
   hasSpace: boolean;
@@ -21,6 +23,10 @@ export function layoutIn(samples: readonly string[]): TimestampLayout | undefine
   const [, millis, micros, zeros = '', zone = '', sign, hours = 0, minutes = 0] = match;
   const offsetMinutes = (Number(hours) * 60 + Number(minutes)) * (sign === '-' ? -1 : 1);
   return { hasSpace: text.includes(' '), digits: micros ? 6 : millis ? 3 : 0, ending: zeros + zone, offsetMinutes };
+}
+
+export function isInLayout(text: string, layout: TimestampLayout): boolean {
+  return isDeepStrictEqual(layoutIn([text]), layout);
 }
 
 /** Text of the layout's length and ending has no digit below a microsecond, whatever else it holds. */

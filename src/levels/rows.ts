@@ -8,7 +8,7 @@ import { clearRows, type Remainder } from './rows/clear-rows.js';
 import { type Attempt, type Comparison, isSmall } from './rows/comparison.js';
 import type { Differences } from './rows/differences.js';
 import { fingerprint, type Fingerprints } from './rows/fingerprint.js';
-import { learnSpellings } from './rows/learn-spellings.js';
+import { withGuesses } from './rows/guess.js';
 import { narrow } from './rows/narrow.js';
 import { pairRows } from './rows/pair-rows.js';
 import { rowsStatus } from './rows/rows-status.js';
@@ -37,12 +37,10 @@ export async function checkRows(check: TableCheck): Promise<CheckedRows> {
   const deadLetters = records.kind === 'records' ? await records.deadLetters(session, job.maxExamples) : undefined;
   const remainder = await clearRows(check);
   const isLight = isSmall(remainder.comparison, LIGHT_TABLE_CELLS);
-  const compare = async (): Promise<Compared> => {
-    const learnt = check.noShortcuts ? {} : await learnSpellings(remainder.comparison);
-    return withinMemory(session, isLight, (thrift) =>
-      compareRemainder(check, remainder, { ...remainder.comparison, ...learnt, thrift }),
-    );
-  };
+  const attempt = (comparison: Comparison): Promise<Compared> =>
+    withinMemory(session, isLight, (thrift) => compareRemainder(check, remainder, { ...comparison, thrift }));
+  const compare = (): Promise<Compared> =>
+    check.noShortcuts ? attempt(remainder.comparison) : withGuesses(remainder.comparison, attempt);
   const { rows, found, findings } = await (isLight ? compare() : check.alone(compare));
 
   const counts = countsOf(remainder, rows, found, deadLetters);

@@ -13,7 +13,7 @@ export async function bucketCells(comparison: Comparison): Promise<readonly Cell
   const anchor = anchorOf(comparison);
   if (anchor.length > 0 && comparison.key.length > 0) return anchor;
   const numbers = anchor
-    .filter(({ form }) => !form.hasRest && /^(exact|float|timestamp|date)$/.test(form.kind))
+    .filter(({ form, isGuessed }) => !form.hasRest && !isGuessed && /^(exact|float|timestamp|date)$/.test(form.kind))
     .slice(0, MOST_CELLS);
   if (numbers.length === 0) return (anchor.length > 0 ? anchor : comparison.cells).slice(0, MOST_CELLS);
   const varied = await firstVaried(comparison, numbers);

@@ -23,6 +23,8 @@ export interface Comparison extends Record<Role, Side> {
   cells: readonly Cell[];
   /** In the key's order. */
   key: readonly Cell[];
+  /** Cells that are guessed to differ in most rows, so that a fingerprint of them would clear nothing. */
+  differing?: readonly Cell[];
 }
 
 /** One try at a comparison. */

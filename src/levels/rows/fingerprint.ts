@@ -5,7 +5,7 @@ import { bucketCells } from './bucket-cells.js';
 import { differingBuckets, rowsIn } from './buckets.js';
 import { byRole, type Attempt, hasExactKey, ROLES } from './comparison.js';
 import type { Selection } from './gather.js';
-import { sumBuckets } from './sum-buckets.js';
+import { type BucketSums, sumBuckets } from './sum-buckets.js';
 
 /** More buckets leave fewer rows to compare, but their sums no longer fit in a core's cache. */
 const BUCKETS_WITH_HINTS = 1024;
@@ -22,7 +22,7 @@ export interface Fingerprints {
  * relies on them only where it finds the keys unique.
  */
 export async function fingerprint(comparison: Attempt): Promise<Fingerprints> {
-  const { cells } = comparison;
+  const { cells, differing = [] } = comparison;
   const hasHints = hasExactKey(comparison);
   const mask = (hasHints ? BUCKETS_WITH_HINTS : BUCKETS_WITHOUT_HINTS) - 1;
   const [source, target] = ROLES.map((role) => comparison[role].knownRows);
@@ -31,18 +31,22 @@ export async function fingerprint(comparison: Attempt): Promise<Fingerprints> {
     return { rows: { source, target }, selection: { cells, rows: { source, target } } };
 
   const anchor = (await bucketCells(comparison)).map(forHashing);
-  const sums = await sumBuckets(comparison, { anchor, mask, hasHints });
+  const unknown = cells.filter((cell) => !differing.includes(cell));
+  const hints = hasHints ? 'coarse' : 'none';
+  const sums = await sumBuckets({ ...comparison, cells: unknown }, { anchor, mask, hints });
   const rows = byRole((role) => rowsIn(sums[role]));
   const dirty = differingBuckets(sums);
-  if (dirty.length === 0) return { rows };
+  if (dirty.length + differing.length === 0) return { rows };
 
-  const hint = (role: Role, bucket: number, at: number): bigint => sums[role].get(bucket)?.hints[at] ?? 0n;
-  const mayDiffer = (at: number): boolean =>
-    !hasHints || dirty.some((id) => hint('source', id, at) !== hint('target', id, at));
-  const suspects = new Set(sums.groups.flatMap((group, at) => (mayDiffer(at + 1) ? group.map(({ id }) => id) : [])));
-  const dirtyRows = byRole((role) => rowsIn(sums[role], dirty));
+  const dirtyRows = differing.length > 0 ? rows : byRole((role) => rowsIn(sums[role], dirty));
+  const sameKeys = hasHints && !hintDiffers(sums, 0) && dirtyRows.source === dirtyRows.target;
+  let groups = hasHints ? suspectGroups(sums) : [unknown];
+  // Joining a column costs several times as much as hashing it again.
+  if (sameKeys && dirtyRows.source > rows.source / 3 && groups.some(({ length }) => length > 1)) {
+    groups = suspectGroups(await sumBuckets({ ...comparison, cells: groups.flat() }, { anchor, mask, hints: 'fine' }));
+  }
+  const suspects = new Set([...groups.flat(), ...differing].map(({ id }) => id));
   const clearsNothing = ROLES.every((role) => dirtyRows[role] === rows[role]);
-  const sameKeys = !mayDiffer(0) && dirtyRows.source === dirtyRows.target;
   const lean = (cell: Cell): Cell =>
     sameKeys && !sums.hasRests && !cell.isKey && cell.form.hasRest ? { ...cell, form: cell.form.withoutRest!() } : cell;
   return {
@@ -54,6 +58,15 @@ export async function fingerprint(comparison: Attempt): Promise<Fingerprints> {
       filter: clearsNothing ? undefined : inBuckets(anchor, dirty, mask),
     },
   };
+}
+
+function hintDiffers({ source, target }: BucketSums, at: number): boolean {
+  const differs = (id: number): boolean => (source.get(id)?.hints[at] ?? 0n) !== (target.get(id)?.hints[at] ?? 0n);
+  return [...source.keys(), ...target.keys()].some(differs);
+}
+
+function suspectGroups(sums: BucketSums): (readonly Cell[])[] {
+  return sums.groups.filter((_, at) => hintDiffers(sums, at + 1));
 }
 
 /** A bitmap, because the engine turns a long IN list into a join, which it cannot push into the scan. */

@@ -3,8 +3,9 @@ import { type Cell, inLayouts } from '../../cells/cell.js';
 import { spelledAlike } from '../../cells/json-spelling.js';
 import { quickRespelling } from '../../cells/quick-json.js';
 import { layoutIn } from '../../cells/timestamp-layout.js';
+import { areUsualTimestamps } from '../../cells/time-domains.js';
 import type { Role } from '../../connectors/table.js';
-import { byRole, type Comparison, isSmall } from './comparison.js';
+import { byRole, type Comparison, isSmall, ROLES } from './comparison.js';
 import { sampleCells } from './sample-cells.js';
 
 /** A sample decodes a page of each column, so a wide table's first few of each kind speak for the rest where they agree. */
@@ -13,10 +14,15 @@ const MOST_SAMPLED = 64;
 
 type Samples = (cell: Cell) => Record<Role, string[]>;
 
+export interface Spellings extends Pick<Comparison, 'cells' | 'key'> {
+  /** The cells whose sampled timestamps are spelled in the usual ways, and have no digit below a microsecond. */
+  usual: readonly Cell[];
+}
+
 /** Learns from a few rows how each side writes its JSON and timestamps. The cells that result are faster, and judge alike. */
-export async function learnSpellings(comparison: Comparison): Promise<Pick<Comparison, 'cells' | 'key'>> {
+export async function learnSpellings(comparison: Comparison): Promise<Spellings> {
   const { cells, key } = comparison;
-  if (isSmall(comparison)) return { cells, key };
+  if (isSmall(comparison)) return { cells, key, usual: [] };
   const documents = cells.filter(({ deferred }) => deferred);
   const instants = cells.filter(({ form }) => form.kind === 'timestamp');
   const [firstDocuments, firstInstants] = [documents.slice(0, FIRST_SAMPLED), instants.slice(0, FIRST_SAMPLED)];
@@ -34,7 +40,11 @@ export async function learnSpellings(comparison: Comparison): Promise<Pick<Compa
     if (cell.form.kind === 'timestamp') return inLayouts(cell, layoutsOf(agree ? instants[0]! : cell));
     return isAlike(cell) ? cell : { ...cell, respelling: quickRespelling(samples(cell)) };
   });
-  return { cells: learnt, key: key.map(({ id }) => learnt[id]!) };
+  const usual = instants.filter((cell) =>
+    ROLES.every((role) => areUsualTimestamps(samples(cell)[role], layoutsOf(cell)[role])),
+  );
+  const asLearnt = ({ id }: Cell): Cell => learnt[id]!;
+  return { cells: learnt, key: key.map(asLearnt), usual: usual.map(asLearnt) };
 }
 
 async function sample({ session, source, target }: Comparison, cells: readonly Cell[]): Promise<Samples> {

@@ -2,6 +2,7 @@ import { forHashing } from '../../cells/cell.js';
 import { Collector } from '../../engine/collector.js';
 import { type Attempt, hasExactKey, ROLES } from './comparison.js';
 import { type Selection, sliceCount } from './gather.js';
+import { groupCells } from './group-cells.js';
 import { project } from './project.js';
 import { groupHashes, hashOf } from './row-hashes.js';
 
@@ -25,7 +26,7 @@ export async function narrow(comparison: Attempt, selection: Selection): Promise
   const unitCells = isKeyed ? key : isPartial ? cells.slice(0, Math.min(STAND_IN_CELLS, thrift.columnsPerScan)) : cells;
   if (!isWide || sliceCount(comparison, selection) < 2 || unitCells.length > thrift.columnsPerScan) return selection;
 
-  const groups = unitCells === cells ? [] : groupHashes(cells, Math.min(32, thrift.columnsPerScan));
+  const groups = unitCells === cells ? [] : groupHashes(groupCells(comparison, cells, 'none'));
   const outputs = [{ sql: `${hashOf(unitCells)} AS unit`, cells: unitCells }, ...groups];
   const row = groups.length > 0 ? `, ${hashOf([], ...groups.map(({ name }) => name))} AS row` : '';
   const hashes = new Collector(session);

@@ -12,6 +12,7 @@ import type { Rounding } from '../../cells/form.js';
 import { valueOf } from '../../cells/scan-cells.js';
 import type { Role } from '../../connectors/table.js';
 import { Collector } from '../../engine/collector.js';
+import { WrongGuess } from '../../engine/engine-error.js';
 import { cancelEqualRows } from './cancel-rows.js';
 import { byRole, type Attempt, hasExactKey, ROLES } from './comparison.js';
 import { ALL_FACTS, type Differences, type Fact, isShared, judgementOf, ROW_KIND, valueIn } from './differences.js';
@@ -26,6 +27,8 @@ export async function pairRows(comparison: Attempt, selection: Selection): Promi
   const facts: Fact[] = selection.sameKeys ? [] : ['file'];
   const table = hasExactKey(comparison) && (await pairUniqueKeys(comparison, selection, facts));
   if (table) return { session, table, cells: selection.cells, key, facts, uniqueKeys: true };
+  // The guess came from rows that merely share a key.
+  if (comparison.differing?.length) throw new WrongGuess();
   // Rows that share a key can exchange cells without moving a hint, so every cell is read.
   const found = new Collector(session);
   for await (const slice of gather(comparison, { ...selection, cells, sameKeys: false }))

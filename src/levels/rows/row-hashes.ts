@@ -1,8 +1,9 @@
 import type { Cell } from '../../cells/cell.js';
-import { hashInputs, mixed } from '../../cells/hash-cell.js';
+import { hashInputs, joinedTextInputs, mixed } from '../../cells/hash-cell.js';
 import { valueOf } from '../../cells/scan-cells.js';
 import { balanced } from '../../engine/sql.js';
 import type { Output } from './chunks.js';
+import type { Group } from './group-cells.js';
 
 function inputsOf(cells: readonly Cell[]): string[] {
   return cells.map((cell) => hashInputs(cell.form, valueOf(cell)));
@@ -19,11 +20,11 @@ export function hasRest(cells: readonly Cell[]): string {
   return balanced(rests, ' OR ', 'false');
 }
 
-/** Cells in groups of a size, with a hash of each group named `h0`, `h1` and so on. `keyHash` ties each to its row's key. */
-export function groupHashes(cells: readonly Cell[], size: number, keyHash?: string): (Output & { name: string })[] {
-  return Array.from({ length: cells.length && Math.ceil(cells.length / size) }, (_, at) => {
-    const group = cells.slice(at * size, (at + 1) * size);
-    const hash = keyHash ? `hash(xor(${keyHash}, hash(${inputsOf(group).join(', ')})))` : hashOf(group);
-    return { name: `h${at}`, cells: group, sql: `${hash} AS h${at}` };
+/** A hash of each group, named `h0`, `h1` and so on. `keyHash` ties each to its row's key. */
+export function groupHashes(groups: readonly Group[], keyHash?: string): (Output & { name: string })[] {
+  return groups.map(({ cells, joinsText }, at) => {
+    const inputs = joinsText ? [joinedTextInputs(cells.map(valueOf))] : inputsOf(cells);
+    const hash = keyHash ? `hash(xor(${keyHash}, hash(${inputs.join(', ')})))` : mixed(inputs);
+    return { name: `h${at}`, cells, sql: `${hash} AS h${at}` };
   });
 }

@@ -4,17 +4,16 @@ import { balanced } from '../../engine/sql.js';
 import { addToBuckets, type Buckets } from './buckets.js';
 import type { Output } from './chunks.js';
 import { type Attempt, byRole, ROLES } from './comparison.js';
+import { groupCells, type Hints } from './group-cells.js';
 import { project } from './project.js';
 import { groupHashes, hashOf, hasRest } from './row-hashes.js';
-
-const MOST_GROUPS = 32;
 
 export interface Bucketing {
   /** The cells whose hash picks a row's bucket. */
   anchor: readonly Cell[];
   mask: number;
-  /** Whether each bucket keeps an XOR of the key's hashes, and one for each group of the other cells. */
-  hasHints: boolean;
+  /** With any, each bucket keeps an XOR of the key's hashes, and one for each group of the other cells. */
+  hints: Hints;
 }
 
 export interface BucketSums extends Record<Role, Buckets> {
@@ -27,12 +26,11 @@ export interface BucketSums extends Record<Role, Buckets> {
 type BucketRow = [bucket: number, hasRest: boolean, count: bigint, sum: bigint, ...hints: bigint[]];
 
 /** Scans each side once, in constant memory. */
-export async function sumBuckets(comparison: Attempt, { anchor, mask, hasHints }: Bucketing): Promise<BucketSums> {
-  const { session, thrift } = comparison;
+export async function sumBuckets(comparison: Attempt, { anchor, mask, hints }: Bucketing): Promise<BucketSums> {
+  const { session } = comparison;
+  const hasHints = hints !== 'none';
   const cells = comparison.cells.filter(({ isKey }) => !(hasHints && isKey)).map(forHashing);
-  const groups = hasHints
-    ? groupHashes(cells, Math.min(Math.ceil(cells.length / MOST_GROUPS), thrift.columnsPerScan), 'k')
-    : groupHashes(cells, Math.min(MOST_GROUPS, thrift.columnsPerScan));
+  const groups = groupHashes(groupCells(comparison, cells, hints), hasHints ? 'k' : undefined);
   const flagged = groups.filter((group) => hasHints && group.cells.some(({ form }) => form.hasRest));
   const outputs = groups.map((group): Output =>
     flagged.includes(group) ? { ...group, sql: `${group.sql}, ${hasRest(group.cells)} AS ${group.name}_rest` } : group,
@@ -52,8 +50,8 @@ export async function sumBuckets(comparison: Attempt, { anchor, mask, hasHints }
   for (const role of ROLES) {
     for await (const hashes of project(comparison, comparison[role], projection)) {
       const query = `SELECT (k & ${mask})::INTEGER AS bucket, ${aggregates.join(', ')} FROM (${hashes}) GROUP BY bucket`;
-      for (const [bucket, hasRests, count, sum, ...hints] of await session.rows<BucketRow>(query)) {
-        addToBuckets(sums[role], bucket, { count: Number(count), sum, hints });
+      for (const [bucket, hasRests, count, sum, ...xors] of await session.rows<BucketRow>(query)) {
+        addToBuckets(sums[role], bucket, { count: Number(count), sum, hints: xors });
         sums.hasRests ||= hasRests;
       }
     }
