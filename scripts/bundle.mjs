@@ -76,6 +76,9 @@ export default async function bundle() {
     entryPoints: ['src/cli/main.ts'],
     outfile: join(dist, 'command.cjs'),
     format: 'cjs',
+    // Comments bring characters past ASCII, and with them a script that takes three times as long to read.
+    minifyWhitespace: true,
+    lineLimit: 200,
     supported: { 'dynamic-import': false },
     define: { 'import.meta.url': 'importMetaUrl' },
     metafile: true,

@@ -29,10 +29,10 @@ export function validateTable(
     onOpened(opened);
     refuseTooWide(opened);
     const sides = await asDelivered(job, opened);
-    registerTextFunctions(session);
     const pairing = pairColumns(job, sides);
     const cells = cellsOf(pairing);
     const key = pairing.key.map((pair) => cells[pairing.pairs.indexOf(pair)]!);
+    await registerTextFunctions(session);
     const levels = await runLevels({ session, job, sides, cells, key, ...run }, pairing);
     const hasUnpairedColumn = pairing.columns.some(
       ({ status, sourceType, targetType }) => status !== 'pass' && !(sourceType && targetType),

@@ -19,9 +19,9 @@ export function textOf(blob: DuckDBBlobValue | null): string | null {
   return blob && Buffer.from(blob.bytes.buffer, blob.bytes.byteOffset, blob.bytes.byteLength).toString();
 }
 
-export function registerTextFunctions(session: Session): void {
+export async function registerTextFunctions(session: Session): Promise<void> {
   for (const [name, convert] of Object.entries(FUNCTIONS)) {
-    session.addFunction(name, () =>
+    await session.addFunction(name, () =>
       DuckDBScalarFunction.create({
         name,
         parameterTypes: [BLOB],

@@ -17,19 +17,22 @@ const ENGINE_SHARE = 0.75;
 /** Each thread holds its own pages and partitions, so on a large machine memory limits the threads. */
 const BYTES_PER_THREAD = 100e6;
 
-interface Instance extends InstanceState {
+interface Instance {
   database: DuckDBInstance;
+  state: InstanceState;
 }
 
 /** The embedded DuckDB. Each session has an instance to itself, because a damaged file can invalidate one. */
 export class Engine {
   readonly #memoryBytes: number;
+  readonly #threads: number;
   readonly #folder: string;
   readonly #idle: Instance[] = [];
   #instances = 0;
 
   constructor({ memoryBytes = DEFAULT_MEMORY_BYTES, tempDir = tmpdir() }: EngineOptions = {}) {
     this.#memoryBytes = Math.floor(memoryBytes * ENGINE_SHARE);
+    this.#threads = Math.max(1, Math.min(availableParallelism(), Math.floor(this.#memoryBytes / BYTES_PER_THREAD)));
     try {
       mkdirSync(tempDir, { recursive: true });
       this.#folder = mkdtempSync(join(tempDir, 'tableproof-'));
@@ -39,19 +42,25 @@ export class Engine {
   }
 
   async withSession<Result>(signal: AbortSignal, work: (session: Session) => Promise<Result>): Promise<Result> {
-    const instance = this.#idle.pop() ?? (await this.#createInstance());
-    const connection = await instance.database.connect();
+    const idle = this.#idle.pop();
+    const state = idle?.state ?? { functions: new Set(), mostThreads: this.#threads, threads: this.#threads };
+    // A new instance starts on another thread while the work opens its tables.
+    const starting = idle ? Promise.resolve(idle.database) : this.#createDatabase();
+    const connection = starting.then((database) => database.connect());
+    connection.catch(() => undefined);
     let folder: string | undefined;
     let healthy = false;
     try {
       const tempDir = (): string => (folder ??= mkdtempSync(join(this.#folder, 'table-')));
-      const result = await work(new Session(connection, { tempDir, memoryBytes: this.#memoryBytes, signal, instance }));
+      const options = { tempDir, memoryBytes: this.#memoryBytes, signal, instance: state };
+      const result = await work(new Session(connection, options));
       healthy = true;
       return result;
     } finally {
-      connection.closeSync();
-      if (healthy) this.#idle.push(instance);
-      else instance.database.closeSync();
+      const database = await starting;
+      (await connection).closeSync();
+      if (healthy) this.#idle.push({ database, state });
+      else database.closeSync();
       if (folder) rmSync(folder, { recursive: true, force: true });
     }
   }
@@ -62,9 +71,8 @@ export class Engine {
     rmSync(this.#folder, { recursive: true, force: true, maxRetries: 3 });
   }
 
-  async #createInstance(): Promise<Instance> {
-    const threads = Math.max(1, Math.min(availableParallelism(), Math.floor(this.#memoryBytes / BYTES_PER_THREAD)));
-    const database = await DuckDBInstance.create(':memory:', {
+  #createDatabase(): Promise<DuckDBInstance> {
+    return DuckDBInstance.create(':memory:', {
       autoinstall_known_extensions: 'false',
       autoload_known_extensions: 'false',
       preserve_insertion_order: 'false',
@@ -77,10 +85,9 @@ export class Engine {
       async_threads: '0',
       // The allocator would otherwise keep a freed hash table, on top of the limit.
       allocator_bulk_deallocation_flush_threshold: '64MB',
-      threads: String(threads),
+      threads: String(this.#threads),
       memory_limit: `${this.#memoryBytes}B`,
       temp_directory: join(this.#folder, `spill-${this.#instances++}`),
     });
-    return { database, functions: new Set(), mostThreads: threads, threads };
   }
 }

@@ -1,4 +1,4 @@
-import type { DuckDBConnection, DuckDBMaterializedResult, DuckDBScalarFunction, DuckDBValue } from '@duckdb/node-api';
+import type { DuckDBAppender, DuckDBConnection, DuckDBMaterializedResult, DuckDBScalarFunction, DuckDBValue } from '@duckdb/node-api';
 import pLimit from 'p-limit';
 import { explainEngineError } from './engine-error.js';
 
@@ -25,14 +25,14 @@ export class Session {
   readonly tempDir: () => string;
   readonly memoryBytes: number;
   readonly signal: AbortSignal;
-  /** For appenders and functions. Queries go through `run` and `rows`, which honour the signal. */
-  readonly connection: DuckDBConnection;
+  /** Queries go through `run` and `rows`, which honour the signal. */
+  readonly connection: Promise<DuckDBConnection>;
   readonly #prepared = new Map<string, Promise<void>>();
   readonly #instance: InstanceState;
   readonly #inTurn = pLimit(1);
   #names = 0;
 
-  constructor(connection: DuckDBConnection, options: SessionOptions) {
+  constructor(connection: Promise<DuckDBConnection>, options: SessionOptions) {
     this.connection = connection;
     this.tempDir = options.tempDir;
     this.memoryBytes = options.memoryBytes;
@@ -67,6 +67,10 @@ export class Session {
     return table;
   }
 
+  async appender(table: string): Promise<DuckDBAppender> {
+    return (await this.connection).createAppender(table);
+  }
+
   /** Runs a piece of set-up, such as a macro's definition, the first time that it is asked for. */
   once(name: string, prepare: () => Promise<void> | void): Promise<void> {
     if (!this.#prepared.has(name)) this.#prepared.set(name, Promise.resolve(prepare()));
@@ -81,8 +85,8 @@ export class Session {
   }
 
   /** Functions outlive the session that adds them. */
-  addFunction(name: string, create: () => DuckDBScalarFunction): void {
-    if (!this.#instance.functions.has(name)) this.connection.registerScalarFunction(create());
+  async addFunction(name: string, create: () => DuckDBScalarFunction): Promise<void> {
+    if (!this.#instance.functions.has(name)) (await this.connection).registerScalarFunction(create());
     this.#instance.functions.add(name);
   }
 
@@ -91,10 +95,11 @@ export class Session {
   }
 
   async #interruptible(sql: string): Promise<DuckDBMaterializedResult> {
+    const connection = await this.connection;
     this.signal.throwIfAborted();
-    const timer = setInterval(() => this.signal.aborted && this.connection.interrupt(), INTERRUPT_EVERY_MS);
+    const timer = setInterval(() => this.signal.aborted && connection.interrupt(), INTERRUPT_EVERY_MS);
     try {
-      return await this.connection.run(sql);
+      return await connection.run(sql);
     } catch (error) {
       this.signal.throwIfAborted();
       throw explainEngineError(error);

@@ -32,7 +32,7 @@ function judge(source, target, values, options = {}) {
   const [cell] = cellsOf({ pairs: [pair], key: [] });
   const rows = values.map(([s, t], at) => `(${at}, ${stored(pair.source, s)}, ${stored(pair.target, t)})`);
   return withSession(async (session) => {
-    registerTextFunctions(session);
+    await registerTextFunctions(session);
     const table = await session.materialise(`FROM (VALUES ${rows}) AS v(place, s, t)`);
     const read = `SELECT place, ${readInline(cell.form, 'source', 's')} AS s, ${readInline(cell.form, 'target', 't')} AS t FROM ${table}`;
     const results = await session.rows(`

@@ -29,7 +29,7 @@ export async function readRecords(schema: object | string, files: Record<string,
       const records = table.rows as RecordRows;
       const rows = [];
       for await (const query of records.scan(session, table.columns)) {
-        rows.push(...(await session.connection.runAndReadAll(query)).convertRows(JsonDuckDBValueConverter));
+        rows.push(...(await (await session.connection).runAndReadAll(query)).convertRows(JsonDuckDBValueConverter));
       }
       return { table, rows, dead: await records.deadLetters(session, 1000) };
     });

@@ -21,7 +21,7 @@ export async function variantNulls(
 ): Promise<string> {
   const table = session.name('variant_nulls');
   await session.run(`CREATE TEMP TABLE ${table} (file INTEGER, position BIGINT)`);
-  const appender = await session.connection.createAppender(table);
+  const appender = await session.appender(table);
   try {
     for (const [index, path] of paths.entries()) {
       const file = await asyncBufferFromFile(path);

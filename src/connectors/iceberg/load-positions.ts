@@ -93,7 +93,7 @@ async function textTable(
 ): Promise<string> {
   const table = session.name('delete_input');
   await session.run(`CREATE TEMP TABLE ${table} (${columns.map((name) => `${name} VARCHAR`).join(', ')})`);
-  const appender = await session.connection.createAppender(table);
+  const appender = await session.appender(table);
   try {
     await fill((row) => {
       for (const value of row) appender.appendVarchar(String(value));

@@ -88,7 +88,7 @@ async function receive(
   columns: readonly Fetched[],
   into: string,
 ): Promise<void> {
-  const appender = await session.connection.createAppender(into, 'main', 'temp');
+  const appender = await session.appender(into);
   let rows = 0;
   try {
     for await (const page of (table.rows as Warehouse).select(selectOf(columns, part), signal)) {

@@ -6,7 +6,7 @@ import { type Comparison, hasExactKey, ROLES } from './comparison.js';
 import { learnSpellings } from './learn-spellings.js';
 
 /** In a smaller table, the first pages are too large a share of the whole to read for a guess. */
-const FEWEST_ROWS_TO_PEEK = 1_000_000;
+const FEWEST_ROWS_TO_PEEK = 2_000_000;
 const MOST_CELLS_TO_PEEK = 4;
 /** How many keys the first rows of two sides in unrelated orders should have in common. */
 const PAIRS_TO_PEEK = 16;

@@ -38,7 +38,7 @@ export async function sumBuckets(comparison: Attempt, { anchor, mask, hints }: B
   const names = ['k', ...groups.map(({ name }) => name)];
   const rests = flagged.map(({ name }) => `${name}_rest`);
   const aggregates = [
-    hasHints ? `bool_or(${balanced(rests, ' OR ', 'false')})` : 'true',
+    rests.length > 0 ? `bool_or(${balanced(rests, ' OR ')})` : String(!hasHints),
     'count(*)',
     `sum(${hashOf([], ...names)})`,
     ...(hasHints ? names.map((name) => `bit_xor(${name})`) : []),

@@ -56,5 +56,5 @@ export function lookAlike(source: Value, target: Value): boolean {
 export function showPair(source: Value, target: Value): string {
   const clipped = clipPair(source, target, VALUE_WIDTH);
   const pair = clipped.map(quote).join(' -> ');
-  return lookAlike(source, target) ? pair.replace(/[^ -~…]/gu, escapeCharacter) : pair;
+  return lookAlike(source, target) ? pair.replace(/[^ -~\u2026]/gu, escapeCharacter) : pair;
 }

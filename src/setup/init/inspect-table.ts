@@ -42,7 +42,7 @@ async function keyOf(
 ): Promise<FoundKey | undefined> {
   const { pairs, key } = pairColumns(job, { source, target: target ?? source });
   if (key.length > 0) return { columns: key.map(({ name }) => name), from: 'catalog' };
-  registerTextFunctions(session);
+  await registerTextFunctions(session);
   // On a small table a second thread only spins.
   const isSmall = [source, target ?? source].every(({ rows }) => rows.estimatedRows <= SAMPLE_ROWS);
   await session.limitThreads(isSmall ? 1 : Infinity);
