@@ -71,8 +71,8 @@ export class Engine {
     rmSync(this.#folder, { recursive: true, force: true, maxRetries: 3 });
   }
 
-  #createDatabase(): Promise<DuckDBInstance> {
-    return DuckDBInstance.create(':memory:', {
+  async #createDatabase(): Promise<DuckDBInstance> {
+    const database = await DuckDBInstance.create(':memory:', {
       autoinstall_known_extensions: 'false',
       autoload_known_extensions: 'false',
       preserve_insertion_order: 'false',
@@ -89,5 +89,10 @@ export class Engine {
       memory_limit: `${this.#memoryBytes}B`,
       temp_directory: join(this.#folder, `spill-${this.#instances++}`),
     });
+    // A prefetch holds a second copy of a row group. The option exists only once the instance does.
+    const connection = await database.connect();
+    await connection.run('SET GLOBAL disable_parquet_prefetching = true');
+    connection.closeSync();
+    return database;
   }
 }

@@ -26,8 +26,9 @@ const MOST_GROUPS = 32;
 const SHORT_TEXT_BYTES = { least: 28, most: 250 };
 const FEWEST_JOINED = 3;
 
+/** In the table's order, which spreads the costly columns over the scans of a wide table. */
 export function groupCells(comparison: Attempt, cells: readonly Cell[], hints: Hints): Group[] {
-  return [...groupBy(cells, (cell) => costOf(comparison, cell))].flatMap(([cost, alike]) => {
+  const all = [...groupBy(cells, (cell) => costOf(comparison, cell))].flatMap(([cost, alike]) => {
     const wanted = Math.max(GROUP_SIZES[hints][cost], Math.ceil(cells.length / MOST_GROUPS));
     const count = Math.ceil(alike.length / Math.min(wanted, comparison.thrift.columnsPerScan));
     const groups = groupBy(alike.keys(), (at) => Math.floor((at * count) / alike.length));
@@ -36,6 +37,7 @@ export function groupCells(comparison: Attempt, cells: readonly Cell[], hints: H
       joinsText: cost === 'shortText' && places.length >= FEWEST_JOINED,
     }));
   });
+  return all.sort((a, b) => a.cells[0]!.id - b.cells[0]!.id);
 }
 
 function costOf(comparison: Attempt, cell: Cell): Cost {
