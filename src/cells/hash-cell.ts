@@ -25,7 +25,7 @@ export function joinedTextInputs(texts: readonly string[]): string {
 }
 
 export function isHashedAsNumber({ valueType, hasRest }: Form): boolean {
-  return !hasRest && (NARROW.test(valueType) || WORD.test(valueType));
+  return !hasRest && /^(BOOLEAN|INTEGER|BIGINT|DECIMAL.*|DOUBLE|DATE|TIMESTAMP)$/.test(valueType);
 }
 
 /**
@@ -47,6 +47,9 @@ function textInputs(text: string, type: 'VARCHAR' | 'BLOB'): string {
 function valueInputs(type: string, value: string): string {
   if (NARROW.test(type)) return value;
   if (WORD.test(type)) return `${value}, ${value} IS NULL`;
+  // Values whose halves fold alike, exchanged or equal, no longer do once they are negated or one half is changed.
+  if (type.startsWith('DECIMAL')) return `${value}, -(${value})`;
+  if (type === 'UUID') return `${value}, xor((${value})::UHUGEINT, 11400714819323198485::UHUGEINT)`;
   if (type === 'VARCHAR' || type === 'BLOB') return textInputs(value, type);
   return textInputs(`create_sort_key(${value}, 'asc nulls last')`, 'BLOB');
 }

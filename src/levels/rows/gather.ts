@@ -19,6 +19,8 @@ export interface Selection {
   filter?: RowFilter | undefined;
   /** No row is expected to be missing or extra. */
   sameKeys?: boolean;
+  /** It is known that none of these rows can cancel or pair. */
+  areAlone?: boolean;
 }
 
 /** Two relations that hold every row that can cancel or pair with one of their rows. */
@@ -61,6 +63,16 @@ export async function* gatherForJoin(comparison: Attempt, selection: Selection):
   if (!isNarrow) yield* gather(comparison, selection);
   else if (source.rows.inOneStatement && target.rows.inOneStatement) yield* asScanned(comparison, selection);
   else yield* inMemory(comparison, selection);
+}
+
+/** The selected rows in one piece, to be read a few times. Where that needs no join or download, they stay in their files. */
+export async function gatherWhole(comparison: Attempt, selection: Selection): Promise<Slice> {
+  const { source, target, thrift } = comparison;
+  const isOneScan =
+    source.rows.inOneStatement && target.rows.inOneStatement && selection.cells.length <= thrift.columnsPerScan;
+  const slices = (isOneScan && !selection.filter ? asScanned : inMemory)(comparison, selection);
+  // Not resumed, so that the slice stays good.
+  return (await slices[Symbol.asyncIterator]().next()).value as Slice;
 }
 
 async function* asScanned(comparison: Attempt, selection: Selection): AsyncIterable<Slice> {

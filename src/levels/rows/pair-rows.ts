@@ -15,8 +15,8 @@ import { Collector } from '../../engine/collector.js';
 import { WrongGuess } from '../../engine/engine-error.js';
 import { cancelEqualRows } from './cancel-rows.js';
 import { byRole, type Attempt, hasExactKey, ROLES } from './comparison.js';
-import { ALL_FACTS, type Differences, type Fact, isShared, judgementOf, ROW_KIND, valueIn } from './differences.js';
-import { gather, gatherForJoin, nulledFlag, type Selection, type Slice } from './gather.js';
+import { ALL_FACTS, type Differences, type Fact, isShared, judgementOf, ROW_KIND, SIDE_OF, valueIn } from './differences.js';
+import { gather, gatherForJoin, gatherWhole, nulledFlag, type Selection, type Slice } from './gather.js';
 
 /** The values on which the rows of a side pair. */
 type PairOn = (role: Role) => string[];
@@ -24,6 +24,7 @@ type PairOn = (role: Role) => string[];
 /** The one comparer: pairs the selected rows as the contract says, and judges every cell of every pair. */
 export async function pairRows(comparison: Attempt, selection: Selection): Promise<Differences> {
   const { session, cells, key } = comparison;
+  if (selection.areAlone) return leaveAlone(comparison, selection);
   const facts: Fact[] = selection.sameKeys ? [] : ['file'];
   const table = hasExactKey(comparison) && (await pairUniqueKeys(comparison, selection, facts));
   if (table) return { session, table, cells: selection.cells, key, facts, uniqueKeys: true };
@@ -34,6 +35,13 @@ export async function pairRows(comparison: Attempt, selection: Selection): Promi
   for await (const slice of gather(comparison, { ...selection, cells, sameKeys: false }))
     await pairMultisets(comparison, slice, found);
   return { session, table: found.table, cells, key, facts: ALL_FACTS, uniqueKeys: false };
+}
+
+async function leaveAlone(comparison: Attempt, selection: Selection): Promise<Differences> {
+  const { session, cells, key } = comparison;
+  const rows = await gatherWhole(comparison, { ...selection, cells });
+  const sides = byRole((role) => `(SELECT *, false AS has_twin FROM ${rows[role]})`);
+  return { session, table: `(${unpaired(cells, sides)})`, cells, key, facts: ALL_FACTS, uniqueKeys: false };
 }
 
 /** One join pairs the rows if each is in it exactly once, which its size shows. Undefined when a key repeats. */
@@ -63,12 +71,11 @@ async function pairMultisets(comparison: Attempt, slice: Slice, found: Collector
   const rounds = lenientRounds(comparison);
   for (const role of rounds.length > 0 ? ROLES : []) left[role] = await session.materialise(`FROM ${left[role]}`);
 
-  const pairsOf = (from: string): string => judged(cells, from, ALL_FACTS);
   const inOrder = (pairOn: PairOn, row?: string): string => {
     const values = byRole((role) => [...pairOn(role), place(pairOn(role), cells)]);
     const on = values.source.map((_, at) => `s.on${at} IS NOT DISTINCT FROM t.on${at}`);
     const sides = byRole((role) => labelled(left[role], values[role], row));
-    return pairsOf(joined(sides, on));
+    return judged(cells, joined(sides, on), ALL_FACTS);
   };
 
   for (const { pairOn, kinds } of rounds) {
@@ -78,8 +85,7 @@ async function pairMultisets(comparison: Attempt, slice: Slice, found: Collector
       await session.run(`DELETE FROM ${left[role]} WHERE rowid IN (SELECT ${role}_row FROM ${pairs})`);
     await session.run(`DROP TABLE ${pairs}`);
   }
-  if (key.length > 0) await found.add(stored(inOrder(expected(key, 'cut', []))));
-  else for (const alone of unpaired(byRole((role) => labelled(left[role])))) await found.add(stored(pairsOf(alone)));
+  await found.add(key.length > 0 ? stored(inOrder(expected(key, 'cut', []))) : unpaired(cells, left));
   for (const table of [left.table, ...(rounds.length > 0 ? [left.source, left.target] : [])])
     await session.run(`DROP TABLE ${table}`);
 }
@@ -135,12 +141,18 @@ function joined({ source, target }: Slice, on: readonly string[]): string {
   return `${source} AS s FULL JOIN ${target} AS t ON ${on.join(' AND ')}`;
 }
 
-/** Each side's rows with no partner. */
-function unpaired({ source, target }: Slice): string[] {
-  return [
-    `${source} AS s LEFT JOIN (FROM ${target} LIMIT 0) AS t ON true`,
-    `${target} AS t LEFT JOIN (FROM ${source} LIMIT 0) AS s ON true`,
-  ];
+/** Each side's rows with no partner, in the columns that pairs are stored in. */
+function unpaired(cells: readonly Cell[], sides: Slice): string {
+  const ofKind = (kind: keyof typeof SIDE_OF): string => {
+    const value = (role: Role, cell: Cell): string =>
+      `CASE WHEN ${role === SIDE_OF[kind]} THEN ${valueOf(cell)} END AS ${valueIn(role, cell)}`;
+    const columns = cells.flatMap((cell) => [
+      ...ROLES.map((role) => value(role, cell)),
+      `${EQUAL}::TINYINT AS ${judgementOf(cell)}`,
+    ]);
+    return `SELECT ${ROW_KIND[kind]}::TINYINT AS kind, ${[...ALL_FACTS, ...columns].join(', ')} FROM ${sides[SIDE_OF[kind]]}`;
+  };
+  return `${ofKind('missing')} UNION ALL ${ofKind('extra')}`;
 }
 
 function judged(cells: readonly Cell[], pairs: string, facts: readonly Fact[]): string {
