@@ -17,9 +17,7 @@ export interface Reader {
   parse(raw: string): string;
   /** Whatever `parse` left out, as text, so that nothing unequal becomes equal. Absent when it leaves out nothing. */
   rest?(raw: string, parsed: string): string;
-  /** A reader with far shorter SQL that parses only the usual spelling, and leaves the others as they are. */
-  brief?: Reader;
-  /** A reader with no rest, which fails the guess on a value that has one or is spelled unusually. */
+  /** A quicker reader with no rest, which fails the guess on a value that has one or is spelled unusually. */
   guessing?: Reader;
 }
 
@@ -67,8 +65,6 @@ export interface Form {
   withoutRest?: () => Form;
   /** A form like that for rows which are only guessed to have none, if there is one. */
   guessing?: () => Form | undefined;
-  /** A form that is quicker to plan for one side, if there is one. It agrees with this one wherever it leaves no rest. */
-  brief?: (role: Role) => Form | undefined;
   /** A nested value with each of its members changed. */
   withMembers?: (canonical: string, change: MemberChange) => string;
   /** The value as a report shows it, where that is not the text of `show`. */
@@ -137,7 +133,6 @@ export function scalarForm(domain: Domain, readers: Record<Role, Reader>, typed:
       const [source, target] = [readers.source, readers.target].map((each) => (each.rest ? each.guessing : each));
       return hasRest && source && target ? scalarForm(domain, { source, target }, typed) : undefined;
     },
-    brief: (role) => readers[role].brief && scalarForm(domain, { ...readers, [role]: readers[role].brief }, typed),
     show: (canonical) => domain.show(value(canonical), rest(canonical)),
     display:
       domain.display &&

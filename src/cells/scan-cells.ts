@@ -78,5 +78,7 @@ export async function* scanParts(
  * is not allowed within `TRY`.
  */
 function isPlain({ form, pair, isGuessed }: Cell, role: Role): boolean {
-  return !form.hasRest && !isGuessed && [form, pair[role].type].every(({ kind }) => kind !== 'json' && kind !== 'nested');
+  return (
+    !form.hasRest && !isGuessed && [form, pair[role].type].every(({ kind }) => kind !== 'json' && kind !== 'nested')
+  );
 }

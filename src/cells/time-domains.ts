@@ -24,7 +24,6 @@ function offsetMinutes(raw: string): string {
 
 /** The same short rule for every spelling in UTC that has no digit below a microsecond. */
 const BRIEF_SHAPE = String.raw`\d{4}-\d\d-\d\d[T ]${CLOCK.replace('9})', '6})')}(Z|\+00(:00)?)?`;
-const BRIEF_TIMESTAMP_TEXT = strictText((raw) => castIfShaped(raw, BRIEF_SHAPE, 'TIMESTAMP'));
 
 /** Whether the guessing reader is likely to get through a column that holds these texts. */
 export function areUsualTimestamps(texts: readonly string[], layout = USUAL_LAYOUT): boolean {
@@ -35,9 +34,8 @@ export function areUsualTimestamps(texts: readonly string[], layout = USUAL_LAYO
 /** Reads every spelling, and that of the layout fastest. */
 function timestampText(layout: TimestampLayout): Reader {
   return {
-    brief: BRIEF_TIMESTAMP_TEXT,
     guessing: {
-      parse: (raw) => `coalesce(${parseLayout(layout, raw)}, ${BRIEF_TIMESTAMP_TEXT.parse(raw)},
+      parse: (raw) => `coalesce(${parseLayout(layout, raw)}, ${castIfShaped(raw, BRIEF_SHAPE, 'TIMESTAMP')},
         CASE WHEN ${raw} IS NOT NULL THEN ${FAIL_THE_GUESS} END)`,
     },
     // The cast cuts the digits below a microsecond, which the rest keeps, and ignores an offset.

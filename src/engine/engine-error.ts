@@ -18,7 +18,7 @@ export const FAIL_THE_GUESS = `error('${WRONG_GUESS}')`;
 export function explainEngineError(error: unknown): InputError | WrongGuess {
   // What follows the first blank line is our SQL or a stack trace.
   const text = messageOf(error).split('\n\n')[0]!;
-  if (text === `Invalid Input Error: ${WRONG_GUESS}`) return new WrongGuess();
+  if (text.endsWith(`Error: ${WRONG_GUESS}`)) return new WrongGuess();
   if (text.includes(OWN_MESSAGE)) return new InputError(text.slice(text.indexOf(OWN_MESSAGE) + OWN_MESSAGE.length));
   const kind = /([A-Z][A-Za-z ]* Error):/.exec(text)?.[1] ?? 'Error';
   if (/No space left|max_temp_directory_size|Could not write file|File too large/i.test(messageOf(error))) {

@@ -1,4 +1,10 @@
-import type { DuckDBAppender, DuckDBConnection, DuckDBMaterializedResult, DuckDBScalarFunction, DuckDBValue } from '@duckdb/node-api';
+import type {
+  DuckDBAppender,
+  DuckDBConnection,
+  DuckDBMaterializedResult,
+  DuckDBScalarFunction,
+  DuckDBValue,
+} from '@duckdb/node-api';
 import pLimit from 'p-limit';
 import { explainEngineError } from './engine-error.js';
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { chooseForm } from '../../src/cells/choose-form.js';
 import { readInline } from '../../src/cells/form.js';
-import { hashInputs } from '../../src/cells/hash-cell.js';
+import { hashInputs, joinedTextInputs } from '../../src/cells/hash-cell.js';
 import { engineType } from '../../src/engine/sql.js';
 import { parseTypeName } from '../../src/types/platform-types.js';
 import { withSession } from '../support/session.js';
@@ -22,6 +22,16 @@ const FAMILIES = [
   ['cents around zero', 'decimal(12,2)', `(${signed}) * 0.01`],
   ['wide decimals around zero', 'decimal(38,2)', `(${signed}) * 0.01`],
   ['wide decimals that differ in either half', 'decimal(38,0)', '((i % 2000)::HUGEINT << 64) + i // 2000'],
+  [
+    'wide decimals with equal halves, and their negatives',
+    'decimal(38,0)',
+    `(${signed})::HUGEINT * ((1::HUGEINT << 64) + 1)`,
+  ],
+  [
+    'wide decimals with halves on either side of zero',
+    'decimal(38,0)',
+    '(i % 2000 - 1000)::HUGEINT * (1::HUGEINT << 64) + i // 2000 - 25',
+  ],
   ['neighbouring floats and their negatives', 'double', `(1 + i // 2 * pow(2, -52)) * (1 - i % 2 * 2)`],
   ['days', 'date', `DATE '0001-01-01' + i::INTEGER`],
   ['microseconds and hours', 'timestamp', `TIMESTAMP '2024-01-01' + to_microseconds(i % 1000) + to_hours(i // 1000)`],
@@ -37,6 +47,7 @@ const FAMILIES = [
     `unhex(array_to_string(list_transform(${bits}, lambda b: '00000000000000' || b * 8 || '0'), ''))`,
   ],
   ['UUIDs that differ in either half', 'uuid', `printf('%016x%016x', i % 2000, i // 2000)`],
+  ['UUIDs with equal halves', 'uuid', `printf('%016x%016x', i, i)`],
   ['lists with leading zeros and NULLs', 'array<int>', `list_transform(${bits}[:22 - i % 2], lambda b: nullif(b, 1))`],
   [
     'regrouped lists',
@@ -51,7 +62,36 @@ test.each(FAMILIES)('no fingerprint collides among %s', async (_, typeName, valu
   const type = parseTypeName(typeName.includes('<') || typeName === 'string' ? 'glue' : 'parquet', typeName);
   const form = chooseForm({ source: { type, stored: type }, target: { type, stored: type } }, { binaryAsText: 'hex' });
   const stored = `SELECT (${value})::${engineType(type)} AS raw FROM range(${COUNT}) AS t(i)`;
-  const hashes = `SELECT hash(hash(${hashInputs(form, 'v')})) AS h FROM (SELECT ${readInline(form, 'source', 'raw')} AS v FROM (${stored}))`;
+  await expectNoCollision(hashInputs(form, 'v'), `(SELECT ${readInline(form, 'source', 'raw')} AS v FROM (${stored}))`);
+});
+
+test.each([
+  ['every eighth byte of the last', `'abc'`, `'d'`, everyEighth('order-0')],
+  [
+    'every eighth byte of the whole',
+    `'order-0' || ${digit(0)}`,
+    `'order-0' || ${digit(1)}`,
+    `'order-0' || ${digit(2)} || 'order-0' || i // 1000`,
+  ],
+  [
+    'where each ends',
+    `repeat('x', i % 50)`,
+    `repeat('x', i // 50 % 50)`,
+    `repeat('x', 100 - i % 50 - i // 50 % 50) || i // 2500`,
+  ],
+  [
+    'which are NULL or empty',
+    `CASE i % 2 WHEN 0 THEN '' END`,
+    `CASE i // 2 % 2 WHEN 0 THEN '' END`,
+    '(i // 4)::VARCHAR',
+  ],
+])('no fingerprint collides among joined texts that differ in %s', async (_, a, b, c) => {
+  const rows = `(SELECT ${a} AS a, ${b} AS b, ${c} AS c FROM range(${COUNT}) AS t(i))`;
+  await expectNoCollision(joinedTextInputs(['a', 'b', 'c']), rows);
+});
+
+async function expectNoCollision(inputs, rows) {
+  const hashes = `SELECT hash(hash(${inputs})) AS h FROM ${rows}`;
   const counts = await withSession((session) =>
     session.row(`SELECT count(DISTINCT h), count(DISTINCT h >> 40), count(DISTINCT h & 16777215) FROM (${hashes})`),
   );
@@ -61,7 +101,7 @@ test.each(FAMILIES)('no fingerprint collides among %s', async (_, typeName, valu
   const byChance = COUNT - 2 ** 24 * -Math.expm1(-COUNT / 2 ** 24);
   for (const distinct of [high, low])
     expect(Math.abs(COUNT - distinct - byChance)).toBeLessThan(6 * Math.sqrt(byChance));
-});
+}
 
 test("the engine's own hash does collide, which is why it is guarded", async () => {
   const [distinct] = await withSession((session) =>

@@ -6,6 +6,7 @@ import { quickRespelling } from '../../src/cells/quick-json.js';
 import { textOf } from '../../src/cells/text-functions.js';
 import { TIMESTAMP_DOMAIN } from '../../src/cells/time-domains.js';
 import { layoutIn, parseLayout } from '../../src/cells/timestamp-layout.js';
+import { FAIL_THE_GUESS } from '../../src/engine/engine-error.js';
 import { literal } from '../../src/engine/sql.js';
 import { TEXT } from '../../src/types/logical-type.js';
 import { withSession } from '../support/session.js';
@@ -67,8 +68,8 @@ test.each(SPELLINGS)('damaged timestamps like %s are read as the contract says, 
   );
   const reader = TIMESTAMP_DOMAIN.text({ type: TEXT, stored: TEXT, layout: layoutIn([good]) });
   expect(await evaluate([good], `${parseLayout(layoutIn([good]), 'text')} IS NOT NULL`)).toEqual([[true]]);
-  const brief = await evaluate(texts, `epoch_us(${reader.brief.parse('text')})`);
-  expect(texts.filter((text, at) => brief[at][0] !== null && brief[at][0] * 1000n !== instantOf(text))).toEqual([]);
+  const guessed = await evaluate(texts, `epoch_us(${reader.guessing.parse('text').replace(FAIL_THE_GUESS, 'NULL')})`);
+  expect(texts.filter((text, at) => guessed[at][0] !== null && guessed[at][0] * 1000n !== instantOf(text))).toEqual([]);
   const parsed = reader.parse('text');
   const rows = await evaluate(texts, `epoch_us(${parsed}), ${reader.rest('text', `(${parsed})`)}`);
   const read = rows.map(([micros, rest]) => (micros === null ? rest : micros * 1000n + BigInt(rest ?? 0)));

@@ -22,9 +22,10 @@ export interface Spellings extends Pick<Comparison, 'cells' | 'key'> {
 /** Learns from a few rows how each side writes its JSON and timestamps. The cells that result are faster, and judge alike. */
 export async function learnSpellings(comparison: Comparison): Promise<Spellings> {
   const { cells, key } = comparison;
-  if (isSmall(comparison)) return { cells, key, usual: [] };
   const documents = cells.filter(({ deferred }) => deferred);
   const instants = cells.filter(({ form }) => form.kind === 'timestamp');
+  // A sample would cost a small table more than a wrong guess.
+  if (isSmall(comparison)) return { cells, key, usual: instants };
   const [firstDocuments, firstInstants] = [documents.slice(0, FIRST_SAMPLED), instants.slice(0, FIRST_SAMPLED)];
   let samples = await sample(comparison, [...firstDocuments, ...firstInstants]);
 

@@ -15,7 +15,16 @@ import { Collector } from '../../engine/collector.js';
 import { WrongGuess } from '../../engine/engine-error.js';
 import { cancelEqualRows } from './cancel-rows.js';
 import { byRole, type Attempt, hasExactKey, ROLES } from './comparison.js';
-import { ALL_FACTS, type Differences, type Fact, isShared, judgementOf, ROW_KIND, SIDE_OF, valueIn } from './differences.js';
+import {
+  ALL_FACTS,
+  type Differences,
+  type Fact,
+  isShared,
+  judgementOf,
+  ROW_KIND,
+  SIDE_OF,
+  valueIn,
+} from './differences.js';
 import { gather, gatherForJoin, gatherWhole, nulledFlag, type Selection, type Slice } from './gather.js';
 
 /** The values on which the rows of a side pair. */
