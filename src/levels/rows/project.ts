@@ -18,7 +18,7 @@ export interface Projection {
 
 const ROWS_PER_PART = 2_000_000;
 const WHOLE_NUMBER = { kind: 'integer', bits: 64 } as const;
-const POSITION: Extra = {
+export const POSITION: Extra = {
   name: 'in_row',
   column: { index: -1, name: 'position', type: WHOLE_NUMBER, stored: WHOLE_NUMBER, rowInFile: true },
 };
