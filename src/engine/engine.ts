@@ -85,6 +85,8 @@ export class Engine {
       async_threads: '0',
       // The allocator would otherwise keep a freed hash table, on top of the limit.
       allocator_bulk_deallocation_flush_threshold: '64MB',
+      // A temporary table is read once or twice, which does not repay compressing it.
+      force_compression: 'uncompressed',
       threads: String(this.#threads),
       memory_limit: `${this.#memoryBytes}B`,
       temp_directory: join(this.#folder, `spill-${this.#instances++}`),

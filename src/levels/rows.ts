@@ -6,7 +6,7 @@ import { countScanned } from './count-rows.js';
 import { NO_DIFFERENCES, tally, type Tally } from './findings/tally.js';
 import { clearRows, type Remainder } from './rows/clear-rows.js';
 import { type Attempt, type Comparison, isSmall } from './rows/comparison.js';
-import type { Differences } from './rows/differences.js';
+import { combined, type Differences } from './rows/differences.js';
 import { fingerprint, type Fingerprints } from './rows/fingerprint.js';
 import { withGuesses } from './rows/guess.js';
 import { narrow } from './rows/narrow.js';
@@ -61,8 +61,10 @@ async function compareRemainder(check: TableCheck, remainder: Remainder, compari
   )(comparison);
   if (!selection) return { rows, found: NO_DIFFERENCES, findings: { columns: [], examples: [], patterns: [] } };
   const everyCell = check.diffOut && { cells: comparison.cells };
-  const narrowed = check.noShortcuts ? selection : await narrow(comparison, { ...selection, ...everyCell });
-  const differences = await pairRows(comparison, { ...narrowed, ...everyCell });
+  const parts: Differences[] = [];
+  for (const part of check.noShortcuts ? [selection] : await narrow(comparison, { ...selection, ...everyCell }))
+    parts.push(await pairRows(comparison, { ...part, ...everyCell }));
+  const differences = parts.reduce(combined);
   const found = await tally(differences);
   return { rows, found, findings: await describe(check, { ...remainder, comparison }, differences, found) };
 }

@@ -72,3 +72,32 @@ describe('more keyless rows differ than fit in memory', () => {
     ]);
   });
 });
+
+describe('more rows are loaded twice than fit in memory', () => {
+  const table = (where = 'true', a = 'i') =>
+    `SELECT i AS id, ${a} AS a, 'text ' || i AS t, repeat('x', 40) || i AS u FROM range(120000) AS t(i) WHERE ${where}`;
+  const all = (...tables) => tables.join(' UNION ALL ');
+  const copies = (count) => [{ rows: 'extra', count, kind: 'copies' }];
+
+  test.each([
+    ['and nothing else', all(table(), table()), [0, 0, 120_000], copies(120_000)],
+    ['and some thrice', all(table(), table('i > 9999'), table('i > 99999')), [0, 0, 130_000], copies(130_000)],
+    [
+      'and one copy is changed',
+      all(table(), table('true', 'CASE i WHEN 7 THEN 0 ELSE i END')),
+      [0, 0, 120_000],
+      undefined,
+    ],
+    [
+      'and one other row is changed',
+      all(table('true', 'CASE i WHEN 7 THEN 0 ELSE i END'), table('i > 9999')),
+      [1, 0, 110_000],
+      copies(110_000),
+    ],
+    ['and one row is lost', all(table('i <> 7'), table('i <> 7')), [0, 1, 119_999], copies(119_999)],
+  ])('%s', async (_, target, expected, patterns) => {
+    const report = await checked(table(), target, { indexColumnList: ['id'] }, { memoryBytes: 150e6 });
+    expect(differingRows(report)).toEqual(expected);
+    expect(report.rows.patterns.filter(({ kind }) => kind === 'copies')).toEqual(patterns ?? []);
+  });
+});

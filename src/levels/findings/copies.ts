@@ -17,7 +17,7 @@ export async function areCopies(
   { comparison, cancelled }: Remainder,
   role: Role,
   rows: string,
-  uniqueKeys: boolean,
+  wholeRows: boolean,
 ): Promise<boolean> {
   const { session, cells, key } = comparison;
   const isEmpty = async (relation: string): Promise<boolean> =>
@@ -39,11 +39,11 @@ export async function areCopies(
     .slice(0, MOST_SAMPLED_CELLS);
   if (!(await areCancelled(cheap, `(SELECT ${hashOf(cheap)} AS hash FROM ${unmarked} LIMIT ${SAMPLE_ROWS})`)))
     return false;
-  if (!uniqueKeys) return areCancelled(cells, `(SELECT ${hashOf(cells)} AS hash FROM ${unmarked})`);
+  if (wholeRows) return areCancelled(cells, `(SELECT ${hashOf(cells)} AS hash FROM ${unmarked})`);
 
-  // Rows with unique keys may have been compared by their keys alone.
+  // The rows may have been compared by their keys alone.
   const hashes = new Collector(session);
-  const isUnpaired = `${hashOf(key)} IN (SELECT ${hashOf(key)} FROM ${rows})`;
+  const isUnpaired = `${hashOf(key)} IN (SELECT ${hashOf(key)} FROM ${unmarked})`;
   for await (const scan of scanCells(session, comparison[role], cells))
     await hashes.add(`SELECT ${hashOf(cells)} AS hash FROM (${scan}) WHERE ${isUnpaired}`);
   return areCancelled(cells, hashes.table);

@@ -24,7 +24,7 @@ export async function findPatterns(differences: Differences, unpaired: Unpaired)
   const values = differences.cells.map((cell) => `${valueIn(SIDE_OF[kind], cell)} AS ${valueOf(cell)}`);
   const facts = ALL_FACTS.map((fact) => (differences.facts.includes(fact) ? fact : `NULL AS ${fact}`));
   const rows = `(SELECT ${[...facts, ...values].join(', ')} FROM ${differences.table} WHERE kind = ${ROW_KIND[kind]})`;
-  const copies = await areCopies(unpaired, SIDE_OF[kind], rows, differences.uniqueKeys);
+  const copies = await areCopies(unpaired, SIDE_OF[kind], rows, differences.wholeRows);
   const patterns = [
     copies ? ({ kind: 'copies' } as const) : undefined,
     // Which of two copies is the surplus one, and so where it lies, cannot be said.

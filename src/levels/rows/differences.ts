@@ -20,8 +20,20 @@ export interface Differences {
   cells: readonly Cell[];
   key: readonly Cell[];
   facts: readonly Fact[];
-  /** Whether the key tells the table's rows apart. */
+  /** Whether the key tells the table's pairs apart. */
   uniqueKeys: boolean;
+  /** Whether each row with no partner has every cell. */
+  wholeRows: boolean;
+}
+
+/** The differences of two sets of rows, of which the second may hold fewer cells, and no pair that differs. */
+export function combined(first: Differences, second: Differences): Differences {
+  return {
+    ...first,
+    table: `(FROM ${first.table} UNION ALL BY NAME FROM ${second.table})`,
+    facts: ALL_FACTS.filter((fact) => [...first.facts, ...second.facts].includes(fact)),
+    wholeRows: first.wholeRows && second.wholeRows,
+  };
 }
 
 export const ROW_KIND = { accepted: 0, mismatched: 1, missing: 2, extra: 3 } as const;

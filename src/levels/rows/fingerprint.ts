@@ -41,8 +41,9 @@ export async function fingerprint(comparison: Attempt): Promise<Fingerprints> {
   const dirtyRows = differing.length > 0 ? rows : byRole((role) => rowsIn(sums[role], dirty));
   const sameKeys = hasHints && !hintDiffers(sums, 0) && dirtyRows.source === dirtyRows.target;
   let groups = hasHints ? suspectGroups(sums) : [unknown];
-  // Joining a column costs several times as much as hashing it again.
-  if (sameKeys && dirtyRows.source > rows.source / 3 && groups.some(({ length }) => length > 1)) {
+  // Joining a column costs several times as much as hashing it again, unless so many differ that it must be joined anyway.
+  const areFew = groups.length <= Math.max(2, sums.groups.length / 2);
+  if (sameKeys && dirtyRows.source > rows.source / 3 && areFew && groups.some(({ length }) => length > 1)) {
     groups = suspectGroups(await sumBuckets({ ...comparison, cells: groups.flat() }, { anchor, mask, hints: 'fine' }));
   }
   const suspects = new Set([...groups.flat(), ...differing].map(({ id }) => id));

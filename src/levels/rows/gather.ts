@@ -19,8 +19,10 @@ export interface Selection {
   filter?: RowFilter | undefined;
   /** No row is expected to be missing or extra. */
   sameKeys?: boolean;
-  /** It is known that none of these rows can cancel or pair. */
+  /** None of these rows, which have no key, can cancel or pair. */
   areAlone?: boolean;
+  /** A key repeats, and all the rows of each key are equal, so `cells` are enough to cancel them. */
+  areCopies?: boolean;
 }
 
 /** Two relations that hold every row that can cancel or pair with one of their rows. */

@@ -32,25 +32,35 @@ type PairOn = (role: Role) => string[];
 
 /** The one comparer: pairs the selected rows as the contract says, and judges every cell of every pair. */
 export async function pairRows(comparison: Attempt, selection: Selection): Promise<Differences> {
-  const { session, cells, key } = comparison;
+  const { session, key } = comparison;
   if (selection.areAlone) return leaveAlone(comparison, selection);
   const facts: Fact[] = selection.sameKeys ? [] : ['file'];
-  const table = hasExactKey(comparison) && (await pairUniqueKeys(comparison, selection, facts));
-  if (table) return { session, table, cells: selection.cells, key, facts, uniqueKeys: true };
+  const table = hasExactKey(comparison) && !selection.areCopies && (await pairUniqueKeys(comparison, selection, facts));
+  if (table) return { session, table, cells: selection.cells, key, facts, uniqueKeys: true, wholeRows: false };
   // The guess came from rows that merely share a key.
-  if (comparison.differing?.length) throw new WrongGuess();
+  if (comparison.differing?.length && !selection.areCopies) throw new WrongGuess();
   // Rows that share a key can exchange cells without moving a hint, so every cell is read.
+  const cells = selection.areCopies ? selection.cells : comparison.cells;
   const found = new Collector(session);
   for await (const slice of gather(comparison, { ...selection, cells, sameKeys: false }))
-    await pairMultisets(comparison, slice, found);
-  return { session, table: found.table, cells, key, facts: ALL_FACTS, uniqueKeys: false };
+    await pairMultisets({ ...comparison, cells }, slice, found);
+  const wholeRows = cells.length === comparison.cells.length;
+  return { session, table: found.table, cells, key, facts: ALL_FACTS, uniqueKeys: false, wholeRows };
 }
 
 async function leaveAlone(comparison: Attempt, selection: Selection): Promise<Differences> {
   const { session, cells, key } = comparison;
   const rows = await gatherWhole(comparison, { ...selection, cells });
   const sides = byRole((role) => `(SELECT *, false AS has_twin FROM ${rows[role]})`);
-  return { session, table: `(${unpaired(cells, sides)})`, cells, key, facts: ALL_FACTS, uniqueKeys: false };
+  return {
+    session,
+    table: `(${unpaired(cells, sides)})`,
+    cells,
+    key,
+    facts: ALL_FACTS,
+    uniqueKeys: false,
+    wholeRows: true,
+  };
 }
 
 /** One join pairs the rows if each is in it exactly once, which its size shows. Undefined when a key repeats. */
