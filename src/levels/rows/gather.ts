@@ -73,7 +73,7 @@ export async function gatherWhole(comparison: Attempt, selection: Selection): Pr
   const isOneScan =
     source.rows.inOneStatement && target.rows.inOneStatement && selection.cells.length <= thrift.columnsPerScan;
   const slices = (isOneScan && !selection.filter ? asScanned : inMemory)(comparison, selection);
-  // Not resumed, so that the slice stays good.
+  // Not resumed, so that the slice stays good until the session ends.
   return (await slices[Symbol.asyncIterator]().next()).value as Slice;
 }
 

@@ -1,13 +1,4 @@
-import {
-  type Cell,
-  DIFFERENT,
-  EQUAL,
-  expectedParts,
-  identical,
-  judgeCell,
-  partsOf,
-  settled,
-} from '../../cells/cell.js';
+import { type Cell, expectedParts, identical, partsOf, settled } from '../../cells/cell.js';
 import type { Rounding } from '../../cells/form.js';
 import { valueOf } from '../../cells/scan-cells.js';
 import type { Role } from '../../connectors/table.js';
@@ -15,17 +6,9 @@ import { Collector } from '../../engine/collector.js';
 import { WrongGuess } from '../../engine/engine-error.js';
 import { cancelEqualRows } from './cancel-rows.js';
 import { byRole, type Attempt, hasExactKey, ROLES } from './comparison.js';
-import {
-  ALL_FACTS,
-  type Differences,
-  type Fact,
-  isShared,
-  judgementOf,
-  ROW_KIND,
-  SIDE_OF,
-  valueIn,
-} from './differences.js';
-import { gather, gatherForJoin, gatherWhole, nulledFlag, type Selection, type Slice } from './gather.js';
+import { ALL_FACTS, type Differences, type Fact, ROW_KIND } from './differences.js';
+import { gather, gatherForJoin, gatherWhole, type Selection, type Slice } from './gather.js';
+import { joined, judged, labelled, nulled, stored, unpaired } from './pair-sql.js';
 
 /** The values on which the rows of a side pair. */
 type PairOn = (role: Role) => string[];
@@ -138,10 +121,6 @@ function expected(cells: readonly Cell[], rounding: Rounding, roles: readonly Ro
     );
 }
 
-function nulled(cell: Cell): string {
-  return cell.pair.nulledByPolicy ? `(${nulledFlag(cell)} IS NOT NULL)` : 'false';
-}
-
 /** A row's place among those with its key, in the order of their canonical values. */
 function place(keyParts: readonly string[], cells: readonly Cell[]): string {
   const order = cells.flatMap((cell) => {
@@ -149,46 +128,4 @@ function place(keyParts: readonly string[], cells: readonly Cell[]): string {
     return rest ? [value, `${rest} NULLS FIRST`] : [value];
   });
   return `row_number() OVER (${keyParts.length > 0 ? `PARTITION BY ${keyParts.join(', ')}` : ''} ORDER BY ${order.join(', ')})`;
-}
-
-/** `row` is NULL only in the absent half of an outer join. */
-function labelled(relation: string, pairOn: readonly string[] = [], row = '0::TINYINT'): string {
-  return `(SELECT *, ${row} AS row${pairOn.map((value, at) => `, ${value} AS on${at}`).join('')} FROM ${relation})`;
-}
-
-function joined({ source, target }: Slice, on: readonly string[]): string {
-  return `${source} AS s FULL JOIN ${target} AS t ON ${on.join(' AND ')}`;
-}
-
-/** Each side's rows with no partner, in the columns that pairs are stored in. */
-function unpaired(cells: readonly Cell[], sides: Slice): string {
-  const ofKind = (kind: keyof typeof SIDE_OF): string => {
-    const value = (role: Role, cell: Cell): string =>
-      `CASE WHEN ${role === SIDE_OF[kind]} THEN ${valueOf(cell)} END AS ${valueIn(role, cell)}`;
-    const columns = cells.flatMap((cell) => [
-      ...ROLES.map((role) => value(role, cell)),
-      `${EQUAL}::TINYINT AS ${judgementOf(cell)}`,
-    ]);
-    return `SELECT ${ROW_KIND[kind]}::TINYINT AS kind, ${[...ALL_FACTS, ...columns].join(', ')} FROM ${sides[SIDE_OF[kind]]}`;
-  };
-  return `${ofKind('missing')} UNION ALL ${ofKind('extra')}`;
-}
-
-function judged(cells: readonly Cell[], pairs: string, facts: readonly Fact[]): string {
-  const columns = cells.map((cell) => {
-    const [source, target] = [`s.${valueOf(cell)}`, `t.${valueOf(cell)}`];
-    if (isShared(cell)) return `coalesce(${source}, ${target}) AS ${valueIn('source', cell)}`;
-    const judgement = `CASE WHEN s.row IS NULL OR t.row IS NULL THEN ${EQUAL}::TINYINT ELSE ${judgeCell(cell, source, target, nulled(cell))} END`;
-    return `${source} AS ${valueIn('source', cell)}, ${target} AS ${valueIn('target', cell)}, ${judgement} AS ${judgementOf(cell)}`;
-  });
-  return `
-    SELECT CASE WHEN target_row IS NULL THEN ${ROW_KIND.missing} WHEN source_row IS NULL THEN ${ROW_KIND.extra}
-      WHEN worst = ${DIFFERENT} THEN ${ROW_KIND.mismatched} WHEN worst <> ${EQUAL} THEN ${ROW_KIND.accepted} END::TINYINT AS kind, *
-    FROM (SELECT greatest(${cells.map(judgementOf).join(', ')}) AS worst, * FROM (
-      SELECT s.row AS source_row, t.row AS target_row, ${[...facts.map((fact) => `coalesce(s.${fact}, t.${fact}) AS ${fact}`), ...columns].join(', ')}
-      FROM ${pairs}))`;
-}
-
-function stored(pairs: string): string {
-  return `SELECT * EXCLUDE (worst, source_row, target_row) FROM (${pairs})`;
 }
