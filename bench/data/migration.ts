@@ -18,6 +18,7 @@ export interface Answer {
   rows: number;
   changed: number;
   lost: number;
+  loadedTwice?: number;
   /** Where the changed cells are. */
   column?: string;
 }
@@ -71,8 +72,17 @@ export async function generateMigration(generator: Generator, recipe: Recipe): P
   return { recipe, source, target, tables: await Promise.all(tables) };
 }
 
-async function answerOf(generator: Generator, table: Rows, { changed, lost }: Fault = {}): Promise<Answer> {
+async function answerOf(
+  generator: Generator,
+  table: Rows,
+  { changed, lost, loadedTwice }: Fault = {},
+): Promise<Answer> {
   const count = async (where?: string): Promise<number> =>
     where ? generator.count(`${numbers(table)} WHERE ${where}`) : 0;
-  return { rows: table.rows, changed: await count(changed?.where), lost: await count(lost), column: changed?.column };
+  const counts = {
+    changed: await count(changed?.where),
+    lost: await count(lost),
+    loadedTwice: await count(loadedTwice),
+  };
+  return { rows: table.rows, ...counts, column: changed?.column };
 }

@@ -31,11 +31,23 @@ const CASES: Record<string, (rows: number) => FileCase> = {
   'redshift-few-cells': (rows) => withFewCells(PARCELS, rows),
   'redshift-whole-column': (rows) => ({ shape: PARCELS, rows, fault: WHOLE_COLUMN }),
   'redshift-lost-file': (rows) => ({ shape: PARCELS, rows, fault: { lost: `i % ${SOURCE_FILES} = 5` } }),
+  'redshift-loaded-twice': (rows) => ({
+    shape: PARCELS,
+    rows: Math.ceil(rows / 2),
+    fault: { loadedTwice: 'true' },
+    comparison: GROUP_BY_ALL,
+  }),
   'redshift-no-key': (rows) => ({ ...withFewCells({ ...PARCELS, key: [] }, rows), comparison: GROUP_BY_ALL }),
   'redshift-no-key-whole-column': (rows) => ({
     shape: { ...PARCELS, key: [] },
     rows: Math.ceil(rows / 2),
     fault: WHOLE_COLUMN,
+    comparison: GROUP_BY_ALL,
+  }),
+  'redshift-no-key-loaded-twice': (rows) => ({
+    shape: { ...PARCELS, key: [] },
+    rows: Math.ceil(rows / 2),
+    fault: { loadedTwice: 'true' },
     comparison: GROUP_BY_ALL,
   }),
   'sqlserver-v3': (rows) => ({ shape: shapes.LEDGER, rows, formatVersion: 3, entry: FULL_INGEST }),

@@ -24,19 +24,28 @@ function outcomeOf({ verdict, schema, metrics, rows }: TableReport): Outcome {
 }
 
 /** For an Iceberg target. With no key, a changed row is one missing and one extra. */
-export function expectedOutcome({ rows, changed, lost, column }: Answer, hasKey = true): Outcome {
-  const [mismatched, extra] = hasKey ? [changed, 0] : [0, changed];
+export function expectedOutcome({ rows, changed, lost, loadedTwice = 0, column }: Answer, hasKey = true): Outcome {
+  const [mismatched, unpaired] = hasKey ? [changed, 0] : [0, changed];
   const columns = mismatched > 0 ? { [column!]: mismatched } : {};
   return {
-    verdict: changed + lost > 0 ? 'fail' : 'pass',
+    verdict: changed + lost + loadedTwice > 0 ? 'fail' : 'pass',
     schema: 'pass',
     metrics: 'skipped',
-    rows: { matched: rows - changed - lost, mismatched, missing: lost + extra, extra, columns },
+    rows: {
+      matched: rows - changed - lost,
+      mismatched,
+      missing: lost + unpaired,
+      extra: loadedTwice + unpaired,
+      columns,
+    },
   };
 }
 
 /** What a query of `baseline-sql.ts` must answer. */
-export const unmatchedRows = ({ changed, lost }: Answer): number[] => [changed + lost, changed];
+export const unmatchedRows = ({ changed, lost, loadedTwice = 0 }: Answer): number[] => [
+  changed + lost,
+  changed + loadedTwice,
+];
 
 export interface Validation extends Pick<Trial, 'rows' | 'baseline' | 'env' | 'note'> {
   workflow: Workflow;
