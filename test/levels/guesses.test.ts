@@ -43,6 +43,17 @@ describe.each([
   });
 });
 
+test('a rule that accepts text which is no timestamp does not take the partner of a NULL', async () => {
+  const table = (a, value) => `SELECT ${a} AS a, CASE WHEN i <> 1 THEN ${value} END AS v FROM range(3) AS t(i)`;
+  const acceptedTransformations = [
+    { column: 'v', sourceValue: '1900-01-01T00:00:00Z', targetValue: '' },
+    ...['0', '1', '2'].map((sourceValue) => ({ column: 'a', sourceValue, targetValue: '9' })),
+  ];
+  const [source, target] = [table('i', `TIMESTAMP '1900-01-01'`), table(9, `'1900-01-01T00:00:00.000000Z'`)];
+  const report = await compareQueries({ source, target, entry: { ...onlyRows, acceptedTransformations } });
+  expect(differingRows(report)).toEqual([0, 0, 0]);
+});
+
 describe('timestamps that differ in the first rows of a large table', () => {
   const entry = { ...onlyRows, indexColumnList: ['id'] };
   const table = (id, v, n, rest = '') => `SELECT ${id} AS id, ${v} AS v, ${n} AS n FROM range(2000000) AS t(i) ${rest}`;

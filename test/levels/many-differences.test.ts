@@ -100,4 +100,39 @@ describe('more rows are loaded twice than fit in memory', () => {
     expect(differingRows(report)).toEqual(expected);
     expect(report.rows.patterns.filter(({ kind }) => kind === 'copies')).toEqual(patterns ?? []);
   });
+
+  test('beside files that cancel, where a key also repeats', async () => {
+    const [many, odd] = [table().replace('120000', '300000'), table('i = 7', '-1::BIGINT')];
+    const report = await checked(
+      [many, odd],
+      [many, all(many, odd)],
+      { indexColumnList: ['id'] },
+      { memoryBytes: 150e6 },
+    );
+    expect(report.rows.patterns).toEqual(copies(300_000));
+  });
+});
+
+describe('the file of missing rows that repeat', () => {
+  const twice = (id) => `SELECT ${id}::BIGINT AS id FROM range(2)`;
+  const shared = (order) => `SELECT i + 100000 AS id FROM range(120000) AS t(i) ORDER BY i ${order}`;
+
+  test('is not named where their copies lie in two', async () => {
+    const { rows } = await checked([twice(1), twice(1), twice(3)], `${twice(3)} UNION ALL ${twice(2)}`, {});
+    expect(rows.patterns).toEqual([]);
+  });
+
+  test('is named where as many other rows repeat in the same bucket of the target', async () => {
+    const bucket = (id) => `hash(hash(${id}::BIGINT, false)) & 1023`;
+    const other = `(SELECT min(i) FROM range(2, 99999) AS t(i) WHERE ${bucket('i')} = ${bucket(1)})`;
+    const { rows } = await checked([shared('ASC'), twice(1)], [shared('DESC'), twice(other)], {
+      indexColumnList: ['id'],
+    });
+    expect(rows.patterns).toContainEqual({
+      rows: 'missing',
+      count: 2,
+      kind: 'file',
+      file: expect.stringMatching(/1\.parquet$/),
+    });
+  });
 });

@@ -21,10 +21,10 @@ type Pattern = RowPattern extends infer Each ? (Each extends unknown ? Omit<Each
 export async function findPatterns(differences: Differences, unpaired: Unpaired): Promise<RowPattern[]> {
   const { kind, count } = unpaired;
   if (count === 0) return [];
-  const values = differences.cells.map((cell) => `${valueIn(SIDE_OF[kind], cell)} AS ${valueOf(cell)}`);
-  const facts = ALL_FACTS.map((fact) => (differences.facts.includes(fact) ? fact : `NULL AS ${fact}`));
-  const rows = `(SELECT ${[...facts, ...values].join(', ')} FROM ${differences.table} WHERE kind = ${ROW_KIND[kind]})`;
-  const copies = await areCopies(unpaired, SIDE_OF[kind], rows, differences.wholeRows);
+  let copies = true;
+  for (const part of differences.parts ?? [differences])
+    copies &&= await areCopies(unpaired, SIDE_OF[kind], rowsOf(part, kind), part.wholeRows);
+  const rows = rowsOf(differences, kind);
   const patterns = [
     copies ? ({ kind: 'copies' } as const) : undefined,
     // Which of two copies is the surplus one, and so where it lies, cannot be said.
@@ -32,6 +32,12 @@ export async function findPatterns(differences: Differences, unpaired: Unpaired)
     count > 1 && !copies ? await keyRange(unpaired, rows) : undefined,
   ];
   return patterns.flatMap((pattern) => (pattern ? [{ rows: kind, count, ...pattern }] : []));
+}
+
+function rowsOf({ table, cells, facts }: Differences, kind: Unpaired['kind']): string {
+  const values = cells.map((cell) => `${valueIn(SIDE_OF[kind], cell)} AS ${valueOf(cell)}`);
+  const known = ALL_FACTS.map((fact) => (facts.includes(fact) ? fact : `NULL AS ${fact}`));
+  return `(SELECT ${[...known, ...values].join(', ')} FROM ${table} WHERE kind = ${ROW_KIND[kind]})`;
 }
 
 async function place({ kind, tables }: Unpaired, rows: string): Promise<Pattern | undefined> {

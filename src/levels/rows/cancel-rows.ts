@@ -13,13 +13,14 @@ export async function cancelEqualRows(
   const flags = cells.filter(({ pair }) => pair.nulledByPolicy).map(nulledFlag);
   const values = cells.map(valueOf).join(', ');
   const signed = `
-    SELECT ${values}, file, false AS has_twin, 1 AS surplus ${flags.map((flag) => `, (${flag} IS NOT NULL)::INTEGER AS ${flag}`).join('')} FROM ${slice.source}
-    UNION ALL SELECT ${values}, file, false, -1 ${', 0'.repeat(flags.length)} FROM ${slice.target}`;
+    SELECT ${values}, file, file AS first_file, false AS has_twin, 1 AS surplus ${flags.map((flag) => `, (${flag} IS NOT NULL)::INTEGER AS ${flag}`).join('')} FROM ${slice.source}
+    UNION ALL SELECT ${values}, file, file, false, -1 ${', 0'.repeat(flags.length)} FROM ${slice.target}`;
   const net = await session.materialise(surplusOf(signed, cells, flags, false));
   if (cells.some((cell) => cell.deferred)) await cancelRespelled(session, net, cells, flags);
 
-  // Most rows are left once, and need no join to be repeated.
-  const copies = (sign: 1 | -1, columns: string): string => `(SELECT ${values}, file, has_twin ${columns} FROM (
+  // Most rows are left once, and need no join to be repeated. Two files are enough to show that copies lie in several.
+  const file = 'CASE WHEN copy = 1 THEN first_file ELSE file END AS file';
+  const copies = (sign: 1 | -1, columns: string): string => `(SELECT ${values}, ${file}, has_twin ${columns} FROM (
     SELECT *, 0 AS copy FROM ${net} WHERE surplus = ${sign} UNION ALL
     SELECT n.*, copy FROM (FROM ${net} WHERE surplus * ${sign} > 1) AS n, range(abs(n.surplus)) AS copies(copy)))`;
   const source = copies(1, flags.map((flag) => `, CASE WHEN copy < ${flag} THEN true END AS ${flag}`).join(''));
@@ -44,15 +45,15 @@ async function cancelRespelled(
 
 /** How many more copies of each row the source has. What differs among equal rows is taken from the side that has more. */
 function surplusOf(rows: string, cells: readonly Cell[], flags: readonly string[], settle: boolean): string {
-  const ofSurplus = (column: string): string =>
-    `CASE WHEN sum(r.surplus) > 0 THEN max(CASE WHEN r.surplus > 0 THEN r.${column} END) ` +
-    `ELSE max(CASE WHEN r.surplus < 0 THEN r.${column} END) END AS ${column}`;
+  const ofSurplus = (column: string, pick = 'max'): string =>
+    `CASE WHEN sum(r.surplus) > 0 THEN ${pick}(CASE WHEN r.surplus > 0 THEN r.${column} END) ` +
+    `ELSE ${pick}(CASE WHEN r.surplus < 0 THEN r.${column} END) END AS ${column}`;
   const columns = [
     ...cells.map((cell) => (settle && cell.deferred ? ofSurplus(valueOf(cell)) : valueOf(cell))),
     ...flags.map((flag) => `sum(r.${flag})::BIGINT AS ${flag}`),
   ];
   const groups = cells.map((cell) => (settle ? settled(cell, `r.${valueOf(cell)}`) : `r.${valueOf(cell)}`));
-  return `SELECT ${columns.join(', ')}, ${ofSurplus('file')},
+  return `SELECT ${columns.join(', ')}, ${ofSurplus('file')}, ${ofSurplus('first_file', 'min')},
       bool_or(r.has_twin) OR abs(sum(r.surplus)) < sum(abs(r.surplus)) AS has_twin, sum(r.surplus)::BIGINT AS surplus
     FROM (${rows}) AS r GROUP BY ${groups.join(', ')} HAVING sum(r.surplus) <> 0`;
 }

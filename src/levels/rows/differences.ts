@@ -24,6 +24,8 @@ export interface Differences {
   uniqueKeys: boolean;
   /** Whether each row with no partner has every cell. */
   wholeRows: boolean;
+  /** What the table was put together from, if it was. */
+  parts?: readonly Differences[];
 }
 
 /** The differences of two sets of rows, of which the second may hold fewer cells, and no pair that differs. */
@@ -33,6 +35,7 @@ export function combined(first: Differences, second: Differences): Differences {
     table: `(FROM ${first.table} UNION ALL BY NAME FROM ${second.table})`,
     facts: ALL_FACTS.filter((fact) => [...first.facts, ...second.facts].includes(fact)),
     wholeRows: first.wholeRows && second.wholeRows,
+    parts: [first, second],
   };
 }
 

@@ -14,7 +14,9 @@ export async function withGuesses<Result>(
   const { usual, ...learnt } = await learnSpellings(given);
   const comparison = { ...given, ...learnt };
   const cells = comparison.cells.map((cell) => {
-    const form = usual.includes(cell) && !cell.isKey && cell.form.guessing?.();
+    // A key is also read outside the comparison, and a value that a rule accepts may have a rest though no cell has.
+    const mayGuess = usual.includes(cell) && !cell.isKey && cell.pair.acceptedValues.length === 0;
+    const form = mayGuess && cell.form.guessing?.();
     return form ? { ...cell, form, isGuessed: true } : cell;
   });
   try {

@@ -41,6 +41,7 @@ export async function narrow(comparison: Attempt, selection: Selection): Promise
   if (isKeyed && all.isOneSided) return [{ ...widened(all), ...simple }];
   const [easy, hard] = [await part('is_simple'), await part('NOT is_simple')];
   if (easy.size <= hard.size) return [widened(all)];
-  const second = { ...(easy.size === selected ? selection : easy), ...simple, areCopies: isKeyed && !easy.isOneSided };
+  const areCopies = isKeyed && !easy.isOneSided;
+  const second = { ...(easy.size === selected ? selection : easy), ...simple, areCopies, sameKeys: false };
   return hard.size > 0 ? [hard, second] : [second];
 }

@@ -61,8 +61,9 @@ async function pairUniqueKeys(comparison: Attempt, selection: Selection, facts: 
   }
   const counts = [ROW_KIND.missing, ROW_KIND.extra].map((kind) => `count(*) FILTER (kind = ${kind})`);
   const [missing, extra] = (await session.row(`SELECT ${counts.join(', ')} FROM ${found.table}`)).map(Number);
-  if (found.rows <= most && found.rows - extra! === rows.source && found.rows - missing! === rows.target)
-    return found.table;
+  const isEachOnce = found.rows - extra! === rows.source && found.rows - missing! === rows.target;
+  // Only a key that repeats can hide an unpaired row from the fingerprint's hint.
+  if (found.rows <= most && isEachOnce && !(selection.sameKeys && missing! + extra! > 0)) return found.table;
   await found.drop();
   return undefined;
 }
