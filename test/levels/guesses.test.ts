@@ -1,5 +1,10 @@
-import { describe, expect, test } from 'vitest';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { validate } from '../../src/validate.js';
+import { awsEnvironment } from '../support/aws-environment.js';
 import { compareQueries, differingRows, withTables } from '../support/compare-queries.js';
+import { startFakeS3 } from '../support/fake-s3.js';
 
 const INSTANT = `TIMESTAMP '2024-01-01' + to_microseconds(i * 1000003)`;
 const asText = (instant) => `strftime(${instant}, '%Y-%m-%dT%H:%M:%S.%fZ')`;
@@ -41,6 +46,24 @@ describe.each([
       });
     }
   });
+});
+
+test('a wrong guess on S3 reads the objects again', async () => {
+  const s3 = await startFakeS3();
+  onTestFinished(() => s3.stop());
+  onTestFinished(() => void vi.unstubAllEnvs());
+  for (const [name, value] of Object.entries(awsEnvironment(s3.endpoint))) vi.stubEnv(name, value);
+  const files = (value) =>
+    [0, 1, 2].map((part) => `SELECT i AS id, ${value} AS v FROM range(${part}, 150000, 3) AS t(i)`);
+  const odd = `CASE i WHEN 149999 THEN 'never' ELSE ${asText(INSTANT)} END`;
+  await withTables({ source: files(INSTANT), target: files(odd) }, async (_, folder) => {
+    for (const role of ['source', 'target']) {
+      for (const name of readdirSync(join(folder, role)))
+        s3.objects.set(`${role}/${name}`, readFileSync(join(folder, role, name)));
+    }
+  });
+  const { tables } = await validate({ source: 's3://lake/source', target: 's3://lake/target', key: ['id'] });
+  expect(differingRows(tables[0])).toEqual([1, 0, 0]);
 });
 
 test('a rule that accepts text which is no timestamp does not take the partner of a NULL', async () => {

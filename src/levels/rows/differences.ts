@@ -10,8 +10,8 @@ export const ALL_FACTS = ['file', 'has_twin'] as const;
 export type Fact = (typeof ALL_FACTS)[number];
 
 /**
- * A table or subquery of the pairs and the rows with no partner. Its columns are `kind` (one of `ROW_KIND`, or NULL for an equal
- * pair), the facts, and for each cell both values and a judgement.
+ * A table or subquery of the pairs and the rows with no partner. Its columns are `kind` (one of `ROW_KIND`, or NULL for
+ * an equal pair), the facts, and for each cell both values and a judgement.
  */
 export interface Differences {
   session: Session;
