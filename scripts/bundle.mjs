@@ -76,7 +76,7 @@ export default async function bundle() {
     entryPoints: ['src/cli/main.ts'],
     outfile: join(dist, 'command.cjs'),
     format: 'cjs',
-    // Comments bring characters past ASCII, and with them a script that takes three times as long to read.
+    // Comments bring characters past ASCII, and with them a script that is slower to read.
     minifyWhitespace: true,
     lineLimit: 200,
     supported: { 'dynamic-import': false },

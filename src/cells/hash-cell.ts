@@ -4,6 +4,8 @@ import type { Form } from './form.js';
 const NARROW = /^(BOOLEAN|INTEGER|DATE|DECIMAL\((\d|1[0-8]),.*)$/;
 /** Types whose `hash()` is one to one, so that one value has the hash of NULL. */
 const WORD = /^(BIGINT|DOUBLE|TIMESTAMP)$/;
+/** UUIDs whose halves differ by just these bits can collide, so it is no constant that a generator might use. */
+const ARBITRARY_BITS = 0xc41f6a93d7b2e58dn;
 
 /**
  * Arguments for `hash()` under which unequal canonical values collide only by chance. The bare function is meant for hash
@@ -49,7 +51,7 @@ function valueInputs(type: string, value: string): string {
   if (WORD.test(type)) return `${value}, ${value} IS NULL`;
   // Values whose halves fold alike, exchanged or equal, no longer do once they are negated or one half is changed.
   if (type.startsWith('DECIMAL')) return `${value}, -(${value})`;
-  if (type === 'UUID') return `${value}, xor((${value})::UHUGEINT, 11400714819323198485::UHUGEINT)`;
+  if (type === 'UUID') return `${value}, xor((${value})::UHUGEINT, ${ARBITRARY_BITS}::UHUGEINT)`;
   if (type === 'VARCHAR' || type === 'BLOB') return textInputs(value, type);
   return textInputs(`create_sort_key(${value}, 'asc nulls last')`, 'BLOB');
 }

@@ -48,6 +48,11 @@ const FAMILIES = [
   ],
   ['UUIDs that differ in either half', 'uuid', `printf('%016x%016x', i % 2000, i // 2000)`],
   ['UUIDs with equal halves', 'uuid', `printf('%016x%016x', i, i)`],
+  [
+    'UUIDs whose halves step by the golden ratio',
+    'uuid',
+    `repeat(printf('%016x', (i::HUGEINT * 11400714819323198485 % (1::HUGEINT << 64))::UBIGINT), 2)`,
+  ],
   ['lists with leading zeros and NULLs', 'array<int>', `list_transform(${bits}[:22 - i % 2], lambda b: nullif(b, 1))`],
   [
     'regrouped lists',

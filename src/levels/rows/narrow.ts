@@ -8,7 +8,7 @@ const STAND_IN_CELLS = 16;
 /**
  * One lost file spoils every bucket and every hint. Rather than join all those wide rows, fingerprint them with a bucket
  * for each key. Where there is none, the row stands in for it, or the first cells of a row too wide for one scan.
- * The result is one or two selections with no key in common. A second holds only rows that are left with no partner.
+ * The result is one or two selections with no key in common. A second holds no pair that differs.
  */
 export async function narrow(comparison: Attempt, selection: Selection): Promise<Selection[]> {
   const { session, key, thrift } = comparison;
